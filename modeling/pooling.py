@@ -27,16 +27,15 @@ class TypeClassifier(nn.Linear):
     however long the sentence is: the model finds triggers without being shown any.
     """
 
-    # About log(30): a fresh head then starts at its bias on a sentence of usual length.
-    _TOKENS_OFFSET = 3.4
-
     def __init__(self, width: int, type_count: int, pooling: str, dropout: float) -> None:
         super().__init__(width, type_count)
         self.pooling = pooling
+        # About log(30): a fresh head then starts at its bias on a sentence of usual length.
+        self.offset = 3.4 if pooling == "tokens" else 0.0
         self.dropout = nn.Dropout(dropout)
 
     def score(self, states: Tensor, mask: Tensor) -> Tensor:
         if self.pooling != "tokens":
             return self(self.dropout(sentence_vectors(states, mask, self.pooling)))
         logits = self(self.dropout(states)).float().masked_fill(~mask[..., None].bool(), -1e4)
-        return logits.logsumexp(1) - self._TOKENS_OFFSET
+        return logits.logsumexp(1) - self.offset

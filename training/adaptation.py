@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional
 from transformers import BertForMaskedLM, Trainer, set_seed
@@ -14,11 +16,13 @@ from ..hub.weights import encoder_tokenizer, quietly
 from ..modeling import TriggerFreeConfig
 from ..modeling.packing import encode
 from ..tokenization.collators import MaskingCollator
-from ..tokenization.windows import WindowTokenizer
+from ..tokenization.windows import Window, WindowTokenizer
 from .arguments import EventTrainingArguments
 from .output_folder import check_output_folder, remove_checkpoints
 
 logger = logging.getLogger(__name__)
+
+_UNSEEN_COUNT = 0.01
 
 
 class _ChosenTokensMaskedLM(BertForMaskedLM):
@@ -33,6 +37,14 @@ class _ChosenTokensMaskedLM(BertForMaskedLM):
         return MaskedLMOutput(
             loss=functional.cross_entropy(logits, labels[chosen], reduction="sum") / max(1, len(logits))
         )
+
+
+@torch.no_grad()
+def _start_at_frequencies(model: BertForMaskedLM, windows: Sequence[Window]) -> None:
+    """Otherwise the encoder is bent to tell a new head which tokens are common."""
+    ids = np.concatenate([window.ids[1:-1] for window in windows])
+    counts = torch.from_numpy(np.bincount(ids, minlength=model.config.vocab_size)) + _UNSEEN_COUNT
+    model.cls.predictions.decoder.bias.copy_((counts / counts.sum()).log())
 
 
 def adapt_encoder(
@@ -51,14 +63,15 @@ def adapt_encoder(
     model, info = loaded
     if any(key.startswith("bert.") for key in info["missing_keys"]):
         raise ValueError(f"The weights of {encoder} do not fit a BERT encoder.")
-    if info["missing_keys"]:
-        logger.warning("%s has no masked-LM head. A new one is trained, which needs much text to help.", encoder)
     model.bert.embeddings.requires_grad_(not args.freeze_embeddings)
     tokenizer = encoder_tokenizer(encoder, window_config)
     window_tokenizer = WindowTokenizer(tokenizer, window_config)
     windows = [window for tokens in window_tokenizer(texts) for window in tokens.windows if window.owned]
     if not windows:
         raise ValueError("There is no text to adapt the encoder to.")
+    if info["missing_keys"]:
+        logger.warning("%s has no masked-LM head. A new one is trained, which needs much text to help.", encoder)
+        _start_at_frequencies(model, windows)
 
     args.fit_to(example_count=len(windows), hidden_size=model.config.hidden_size)
     args.skip_evaluation()

@@ -29,6 +29,7 @@ class EventTrainingArguments(TrainingArguments):
     lora_rank: int = _setting(0, "Above 0, train LoRA of this rank on the encoder's linear layers, not its weights.")
     frozen_layers: int = _setting(0, "Leave this many of the encoder's lowest layers as they are.")
     freeze_embeddings: bool = _setting(True, "Leave the embeddings as they are.")
+    start_classifier: bool = _setting(True, "Start a detector's new types from their names and examples.")
     holdout_share: float = _setting(0.1, "With no dev data, set this share aside (2,000 texts at most).")
     overwrite: bool = _setting(False, "Replace the model and checkpoints in the output folder.")
     model_license: str | None = _setting(None, "The licence in the model card, such as apache-2.0.")

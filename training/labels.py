@@ -12,10 +12,11 @@ from ..modeling import BertDgcnnConfig, EventModel
 logger = logging.getLogger(__name__)
 
 
-def fit_labels(model: EventModel, records: Sequence[Record]) -> None:
+def fit_labels(model: EventModel, records: Sequence[Record]) -> list[int]:
     """Give the model the data's types and roles, keeping what it has learned for those that it had.
 
-    Labels that were set on an untrained model stay, if they cover the data. New types start at their base rate.
+    Labels that were set on an untrained model stay, if they cover the data. New types start at their base rate,
+    and their ids are returned.
     """
     config = model.config
     counts = Counter(name for record in records for name in {event["type"] for event in record["events"]})
@@ -33,7 +34,8 @@ def fit_labels(model: EventModel, records: Sequence[Record]) -> None:
         if removed := [name for name in known if name not in counts]:
             logger.warning("The data lacks these types, so the model drops them: %s", ", ".join(removed))
         model.set_labels(sorted(counts), {name: sorted(roles[name]) for name in sorted(counts)})
+    new = {index: name for index, name in enumerate(config.types) if name not in learned}
     with torch.no_grad():
-        for index, name in enumerate(config.types):
-            if name not in learned:
-                model.classifier.bias[index] = torch.logit(torch.tensor((counts[name] + 1) / (len(records) + 2)))
+        for index, name in new.items():
+            model.classifier.bias[index] = torch.logit(torch.tensor((counts[name] + 1) / (len(records) + 2)))
+    return list(new)

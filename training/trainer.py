@@ -18,10 +18,13 @@ from ..evaluation.report import headline, score_events
 from ..evaluation.thresholds import Readings, choose_thresholds, decode_all, read_all, score_readings
 from ..hub.publishing import open_repository, push_folder
 from ..hub.weights import encoder_tokenizer, load_tokenizer
+from ..modeling import BertForTriggerFreeEventDetection
 from ..pipelines import EventDetectionPipeline, pipeline_for
 from . import encoder_tuning
 from .arguments import EventTrainingArguments
+from .classifier_start import start_classifier
 from .distillation import Teacher
+from .few_labels import has_few_labels, threshold_for_mix
 from .holdout import hold_out
 from .labels import fit_labels
 from .output_folder import check_output_folder, remove_checkpoints
@@ -44,6 +47,7 @@ class EventTrainer(Trainer):
 
     args: EventTrainingArguments
     model: Any
+    train_dataset: Any
     hub_model_id: Any
 
     def __init__(
@@ -71,17 +75,25 @@ class EventTrainer(Trainer):
         model.tokenizer = load_tokenizer(model) if given is None else encoder_tokenizer(given, model.config)
         dev = None if eval_dataset is None else read_records(eval_dataset)
         collator = examples = None
+        self._types_to_start: list[int] = []
+        self._has_few_labels = False
         self.teacher = None if teacher is None else Teacher(teacher)
         if train_dataset is not None:
             records = read_records(train_dataset)
             if model.config.runtime != "torch":
                 raise ValueError("An ONNX export cannot be trained. Train the model that it came from.")
             if self.teacher is None:
-                fit_labels(model, records)
+                new_types = fit_labels(model, records)
+                if args.start_classifier and isinstance(model, BertForTriggerFreeEventDetection):
+                    self._types_to_start = new_types
             else:
                 self.teacher.check_labels(records)
             if dev is None:
+                self._has_few_labels = bool(self._types_to_start) and has_few_labels(records)
                 records, dev = hold_out(records, args.holdout_share, seed=args.seed)
+                # With nothing held out, a threshold that was given is the one to keep.
+                if self._has_few_labels and (dev or model.config.threshold == type(model.config).threshold):
+                    model.config.threshold = threshold_for_mix(records)
                 logger.info("Training on %d texts, with %d set aside.", len(records), len(dev))
             collator, examples = prepare_training(model, args, records, teacher)
         if not dev:
@@ -104,6 +116,9 @@ class EventTrainer(Trainer):
         encoder_tuning.choose_trained_weights(self.model, self.args)
         if self.args.use_cpu and self.args.bf16:  # where the fused attention is five times slower
             self.model.set_attn_implementation("eager")
+        if self._types_to_start and resume_from_checkpoint is None:
+            start_classifier(self.model, self.train_dataset, self._types_to_start, seed=self.args.seed)
+        self._types_to_start = []
         output = super().train(resume_from_checkpoint, *args, **kwargs)
         if encoder_tuning.has_lora(self.model):
             encoder_tuning.fold_lora(self.model)
@@ -164,7 +179,8 @@ class EventTrainer(Trainer):
 
         config = self.model.config
         choose = choose or (self.is_in_train and eval_dataset is None)
-        thresholds = choose_thresholds(pipe, readings, references) if choose else {}
+        can_choose = not self._has_few_labels or eval_dataset is not None
+        thresholds = choose_thresholds(pipe, readings, references) if choose and can_choose else {}
         config.update(thresholds)
         scores = score_readings(pipe, readings, references)
         if choose:
@@ -172,7 +188,7 @@ class EventTrainer(Trainer):
         figures = headline(scores) | thresholds
         figures["f1"] = figures.get("exact_f1", figures["type_f1"])
         # A small dev set gives many ties, and the later checkpoint is then the better one.
-        figures["selection_score"] = figures["f1"] + 1e-12 * self.state.global_step
+        figures["selection_score"] = figures["f1"] * can_choose + 1e-12 * self.state.global_step
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in figures.items()}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)

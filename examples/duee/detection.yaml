@@ -9,3 +9,4 @@ passage_length: 400
 holdout_share: 0.07
 eval_strategy: "no"
 save_steps: 200
+start_classifier: false

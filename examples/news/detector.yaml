@@ -7,3 +7,4 @@ attention_probs_dropout_prob: 0.0
 passage_length: 0
 save_strategy: epoch
 model_license: cc-by-sa-4.0
+start_classifier: false

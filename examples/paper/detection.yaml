@@ -9,3 +9,4 @@ head_learning_rate: 3.0e-5
 num_train_epochs: 30
 weight_decay: 0.0
 freeze_embeddings: false
+start_classifier: false
