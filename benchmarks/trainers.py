@@ -43,7 +43,7 @@ def time_trainers(title: str, encoder: str, records: list[Record], rounds: int) 
 
     def ours() -> float:
         model = BertForTriggerFreeEventDetection.from_pretrained(encoder, contrastive_loss="none")
-        args = EventTrainingArguments(folder, holdout_share=0, **_SETTINGS)
+        args = EventTrainingArguments(folder, holdout_share=0, start_classifier=False, **_SETTINGS)
         return _texts_a_second(EventTrainer(model, args, train_dataset=records))
 
     with tempfile.TemporaryDirectory() as folder:

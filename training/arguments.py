@@ -12,6 +12,8 @@ _FEWEST_EVENT_TEXTS_SEEN = 1500
 _USUAL_EPOCHS = 3
 _MOST_STEPS = 12_000
 _MOST_EPOCHS = 30
+# From a started classifier, more only make the model surer of its false alarms.
+_MOST_EPOCHS_ON_FEW_LABELS = 10
 _EVALUATIONS = 5
 _MOST_STEPS_UNSAVED = 2000
 
@@ -69,14 +71,16 @@ class EventTrainingArguments(TrainingArguments):
             self.eval_steps = self.eval_steps or self.save_steps
         super().__post_init__()
 
-    def fit_to(self, *, example_count: int, hidden_size: int, event_share: float = 1) -> None:
+    def fit_to(self, *, example_count: int, hidden_size: int, event_share: float = 1, few_labels: bool = False) -> None:
         """Fill in the settings that were left to follow the data and the encoder."""
         batch_size = self.train_batch_size * self.gradient_accumulation_steps * self.world_size
         steps_an_epoch = math.ceil(example_count / batch_size)
         if "num_train_epochs" in self.unset:
             # Texts without events teach little, so where they are the most, a run needs more epochs.
             enough = max(_FEWEST_STEPS / steps_an_epoch, _FEWEST_EVENT_TEXTS_SEEN / (event_share * example_count))
-            wanted = min(_MOST_EPOCHS, max(_USUAL_EPOCHS, math.ceil(enough)))
+            wanted = min(
+                _MOST_EPOCHS_ON_FEW_LABELS if few_labels else _MOST_EPOCHS, max(_USUAL_EPOCHS, math.ceil(enough))
+            )
             self.num_train_epochs = max(1, min(wanted, _MOST_STEPS // steps_an_epoch))
         if "learning_rate" in self.unset:
             self.learning_rate = 5e-4 if self.lora_rank else 0.04 / hidden_size

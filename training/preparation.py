@@ -17,7 +17,7 @@ _MOST_STORED_TOKENS = 12_000
 
 
 def prepare_training(
-    model: Any, args: EventTrainingArguments, records: list[Record], teacher: Any
+    model: Any, args: EventTrainingArguments, records: list[Record], teacher: Any, *, few_labels: bool
 ) -> tuple[Any, list[Any]]:
     """Fit the config and the arguments to the training records, and tokenize them."""
     config = model.config
@@ -25,7 +25,9 @@ def prepare_training(
     if teacher is None and config.passage_length in (None, inherited):
         config.passage_length = measure_passage_length([record["text"] for record in records])
     event_share = sum(bool(record["events"]) for record in records) / len(records)
-    args.fit_to(example_count=len(records), hidden_size=config.hidden_size, event_share=event_share)
+    args.fit_to(
+        example_count=len(records), hidden_size=config.hidden_size, event_share=event_share, few_labels=few_labels
+    )
     config.training_summary = describe_training(model, args, records)
     if teacher is not None:
         config.training_summary["teacher_layers"] = teacher.config.num_hidden_layers

@@ -41,6 +41,7 @@ class EventTrainer(Trainer):
 
     The labels come from `train_dataset`, and without `eval_dataset` part of it is set aside. Each evaluation
     during training chooses thresholds and stores them in the model's config, and so in the next checkpoint.
+    What is set aside from a detector's few labels is only scored.
 
     With a `teacher`, the model is its student (see `make_student`), and also learns its states and scores.
     """
@@ -76,7 +77,7 @@ class EventTrainer(Trainer):
         dev = None if eval_dataset is None else read_records(eval_dataset)
         collator = examples = None
         self._types_to_start: list[int] = []
-        self._has_few_labels = False
+        self._dev_chooses = True
         self.teacher = None if teacher is None else Teacher(teacher)
         if train_dataset is not None:
             records = read_records(train_dataset)
@@ -88,14 +89,15 @@ class EventTrainer(Trainer):
                     self._types_to_start = new_types
             else:
                 self.teacher.check_labels(records)
+            few_labels = bool(self._types_to_start) and has_few_labels(records)
             if dev is None:
-                self._has_few_labels = bool(self._types_to_start) and has_few_labels(records)
+                self._dev_chooses = not few_labels
                 records, dev = hold_out(records, args.holdout_share, seed=args.seed)
                 # With nothing held out, a threshold that was given is the one to keep.
-                if self._has_few_labels and (dev or model.config.threshold == type(model.config).threshold):
+                if few_labels and (dev or model.config.threshold == type(model.config).threshold):
                     model.config.threshold = threshold_for_mix(records)
                 logger.info("Training on %d texts, with %d set aside.", len(records), len(dev))
-            collator, examples = prepare_training(model, args, records, teacher)
+            collator, examples = prepare_training(model, args, records, teacher, few_labels=few_labels)
         if not dev:
             args.skip_evaluation()
         self._loss_parts: dict[str, list[torch.Tensor]] = defaultdict(list)
@@ -179,7 +181,7 @@ class EventTrainer(Trainer):
 
         config = self.model.config
         choose = choose or (self.is_in_train and eval_dataset is None)
-        can_choose = not self._has_few_labels or eval_dataset is not None
+        can_choose = self._dev_chooses or eval_dataset is not None
         thresholds = choose_thresholds(pipe, readings, references) if choose and can_choose else {}
         config.update(thresholds)
         scores = score_readings(pipe, readings, references)

@@ -100,6 +100,11 @@ def test_a_handful_of_held_out_texts_chooses_nothing(make_trainer):
     assert "type_f1" in trainer.model.config.training_summary["scores"]
 
 
+def test_few_labels_get_a_short_run(make_trainer):
+    assert make_trainer(Detector).args.num_train_epochs == 10
+    assert make_trainer(Detector, start_classifier=False).args.num_train_epochs == 30
+
+
 def test_a_dev_set_that_was_given_chooses_however_small(make_trainer, records):
     trainer = make_trainer(Detector, dev=records[100:110], max_steps=5)
     trainer.train()
