@@ -20,6 +20,7 @@ from ..pipelines.batching import length_batches
 from ..tokenization.collators import Example
 from ..tokenization.windows import Window, WindowTokenizer
 
+_NO_EVENT = -1
 _MOST_A_TYPE = 32
 _MOST_TEXTS = 1000
 _MOST_TOKENS = 100_000
@@ -36,14 +37,14 @@ def name_as_words(name: str) -> str:
 def _draw(examples: Sequence[Example], type_count: int, seed: int) -> list[Example]:
     """Some texts of every type and some without events, so that the cost does not grow with the data."""
     most = max(1, min(_MOST_A_TYPE, _MOST_TEXTS // type_count))
-    counts: Counter[int | None] = Counter()
+    counts: Counter[int] = Counter()
     drawn, room = [], _MOST_TOKENS
     for example in random.Random(seed).sample(examples, len(examples)):
         length = sum(len(window.ids) for window in example.windows)
-        wanted = any(counts[i] < most for i in example.types) if example.types else counts[None] < 4 * _MOST_A_TYPE
+        wanted = any(counts[i] < most for i in example.types) if example.types else counts[_NO_EVENT] < 4 * _MOST_A_TYPE
         if wanted and length <= room:
             drawn.append(example)
-            counts.update(example.types or [None])
+            counts.update(example.types or [_NO_EVENT])
             room -= length
     return drawn
 

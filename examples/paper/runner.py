@@ -3,10 +3,13 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import asdict
+from itertools import cycle
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, Self
 
 import torch
@@ -15,16 +18,29 @@ from plan import Run
 from results import Results
 
 
-def worker_gpus(count: int, gpu_count: int) -> list[str]:
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    gpus = visible.split(",") if visible else [str(number) for number in range(gpu_count)]
-    return [gpus[worker % gpu_count] if gpu_count else "" for worker in range(count)]
+class OneGpuEach(SpawnContext):
+    """A run never spans GPUs, which would change its batch and so its contrastive negatives."""
+
+    def __init__(self, gpu_count: int) -> None:
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+        self.gpus = cycle((visible.split(",") if visible else list(map(str, range(gpu_count))))[:gpu_count])
+
+    def Process(self, **options: Any) -> Any:
+        # Set before the worker starts: its imports may already look at the GPUs.
+        if gpu := next(self.gpus, None):
+            os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+        return SpawnProcess(**options)
 
 
-def _start_worker(gpus: Any, threads: int) -> None:
-    # A run never spans GPUs, which would change its batch and so its contrastive negatives.
-    os.environ["CUDA_VISIBLE_DEVICES"] = gpus.get()
+def _leave_with_parent() -> None:
+    multiprocessing.parent_process().join()
+    os._exit(1)
+
+
+def _start_worker(threads: int) -> None:
     torch.set_num_threads(threads)
+    # A worker whose command was killed would hold its GPU for ever.
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 
 class Runner:
@@ -34,18 +50,16 @@ class Runner:
         self.members: dict[str, set[Run]] = defaultdict(set)
         gpu_count = torch.cuda.device_count()
         workers = workers or gpu_count or 1
-        context = multiprocessing.get_context("spawn")
-        gpus = context.Queue()
-        for gpu in worker_gpus(workers, gpu_count):
-            gpus.put(gpu)
-        self.pool = ProcessPoolExecutor(
-            workers, context, _start_worker, (gpus, max(1, torch.get_num_threads() // workers))
-        )
+        threads = max(1, torch.get_num_threads() // workers)
+        self.pool = ProcessPoolExecutor(workers, OneGpuEach(gpu_count), _start_worker, (threads,))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
+        if any(error):
+            for worker in multiprocessing.active_children():
+                worker.terminate()
         self.pool.shutdown(cancel_futures=True)
 
     def finish(self, runs: Sequence[Run], experiment: str) -> None:

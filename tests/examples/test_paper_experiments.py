@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -84,9 +85,11 @@ def test_the_papers_splits_keep_documents_whole(paper, language, counts):
         splits.split_documents(records[:60], counts)
 
 
-def test_each_worker_gets_its_own_visible_gpu(paper, monkeypatch):
+def test_each_worker_starts_with_its_own_visible_gpu(paper, monkeypatch, tmp_path):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2,5")
-    assert paper("runner").worker_gpus(2, 2) == ["2", "5"]
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
-    assert paper("runner").worker_gpus(3, 3) == ["0", "1", "2"]
-    assert paper("runner").worker_gpus(2, 0) == ["", ""]
+    context = paper("runner").OneGpuEach(2)
+    for _ in range(2):
+        worker = context.Process(target=os.system, args=[f"echo $CUDA_VISIBLE_DEVICES >> {tmp_path}/seen"])
+        worker.start()
+        worker.join()
+    assert (tmp_path / "seen").read_text().split() == ["2", "5"]
