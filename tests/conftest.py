@@ -92,7 +92,9 @@ def _train(task, train_file, encoder_folder, folder, *flags):
 @pytest.fixture(scope="session")
 def detector_folder(train_file, encoder_folder, tmp_path_factory):
     """Knows Die ("Ann died in Lyon.", "张三在北京去世。") and Arrest-Jail ("Police arrested Bob in Hamburg.")."""
-    return _train("detection", train_file, encoder_folder, tmp_path_factory.mktemp("detector"))
+    return _train(
+        "detection", train_file, encoder_folder, tmp_path_factory.mktemp("detector"), "--num_train_epochs", "18"
+    )
 
 
 @pytest.fixture(scope="session")

@@ -45,7 +45,7 @@ def test_loss_weights_are_learned_logged_and_saved(detector, detector_folder):
     state = json.loads(next(Path(detector_folder).glob("checkpoint-*/trainer_state.json")).read_text())
     last = [entry for entry in state["log_history"] if "loss" in entry][-1]
     assert last["loss_types"] < last["loss_contrastive"]
-    assert last["weight_types"] > 0.6 > last["weight_contrastive"]
+    assert last["weight_types"] > 0.7 > last["weight_contrastive"]
     assert detector.model.loss_weights.current()["types"] == pytest.approx(last["weight_types"], rel=0.05)
 
 
