@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..corpora import Record
+from .labels import share_with_events
 
 _FEW_LABELS = 500
 # People label mostly events, and then read text like ACE's or CASIE's, in which about this share has none.
@@ -15,6 +16,5 @@ def has_few_labels(records: Sequence[Record]) -> bool:
 
 def threshold_for_mix(records: Sequence[Record]) -> float:
     """Even odds, raised by as much as events are commoner in these records than in use."""
-    event_share = sum(bool(record["events"]) for record in records) / len(records)
-    odds = max(1, event_share / (1 - _NO_EVENT_SHARE_IN_USE))
+    odds = max(1, share_with_events(records) / (1 - _NO_EVENT_SHARE_IN_USE))
     return round(odds / (1 + odds), 2)

@@ -12,6 +12,10 @@ from ..modeling import BertDgcnnConfig, EventModel
 logger = logging.getLogger(__name__)
 
 
+def share_with_events(records: Sequence[Record]) -> float:
+    return sum(bool(record["events"]) for record in records) / len(records)
+
+
 def fit_labels(model: EventModel, records: Sequence[Record]) -> list[int]:
     """Give the model the data's types and roles, keeping what it has learned for those that it had.
 

@@ -8,6 +8,7 @@ from ..tokenization.collators import DetectionCollator, ExtractionCollator
 from ..tokenization.passages import measure_passage_length
 from ..tokenization.windows import WindowTokenizer
 from .arguments import EventTrainingArguments
+from .labels import share_with_events
 from .summary import describe_training
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ def prepare_training(
     inherited = config.training_summary.get("settings", {}).get("passage_length")
     if teacher is None and config.passage_length in (None, inherited):
         config.passage_length = measure_passage_length([record["text"] for record in records])
-    event_share = sum(bool(record["events"]) for record in records) / len(records)
+    event_share = share_with_events(records)
     args.fit_to(
         example_count=len(records), hidden_size=config.hidden_size, event_share=event_share, few_labels=few_labels
     )
